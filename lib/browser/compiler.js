@@ -35,7 +35,7 @@ const LINK = [
 
 // A precompiled header would hide a missing #include, so the library's serves only a file that has it.
 const RUNTIME = ["cuda_runtime.h"];
-const LIBRARY = [...RUNTIME, "stridewise/stridewise.cuh"];
+const LIBRARY = [...RUNTIME, "sw_cuda/library.h"];
 const INCLUDES_LIBRARY =
   /^(?:\s*(?:\/\/.*|#include.*|#pragma once)\n)*?\s*#include <stridewise\/stridewise\.cuh>/;
 
@@ -84,19 +84,24 @@ function explained(messages) {
 }
 
 /**
- * `makeModule` is the factory of Compiler.js, `code` and `data` its two other files, and `headers`
- * a text for each path. Gives a function that compiles.
+ * `makeModule` is the factory of Compiler.js. The rest are Responses: `code` and `data` of its two
+ * other files, and `headers` of a text for each path.
  */
 export async function startCompiler({ makeModule, code, data, headers }) {
+  const [module, packed, texts] = await Promise.all([
+    WebAssembly.compileStreaming(code),
+    data.arrayBuffer(),
+    headers.json(),
+  ]);
   let said = [];
   const keep = (byte) => said.push(byte);
   const tools = await makeModule({
     stdout: keep,
     stderr: keep,
     locateFile: (name) => name,
-    getPreloadedPackage: () => data,
+    getPreloadedPackage: () => packed,
     instantiateWasm(imports, done) {
-      WebAssembly.instantiate(code, imports).then(({ instance, module }) => done(instance, module));
+      WebAssembly.instantiate(module, imports).then((instance) => done(instance, module));
       return {};
     },
   });
@@ -114,7 +119,7 @@ export async function startCompiler({ makeModule, code, data, headers }) {
     if (status !== 0) throw new CompileError(messages);
     return messages;
   };
-  write(headers);
+  write(texts);
 
   const precompiled = new Set();
   /** The command for a half, with each group of headers in `prelude` precompiled on top of those before it. */

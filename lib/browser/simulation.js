@@ -22,12 +22,33 @@ function reasonFor(error) {
   return `The program ended abruptly, as after an exception that nothing catches. ${ELSEWHERE}`;
 }
 
-async function start(module, files, settings, print) {
+/**
+ * Gives the hook that makes an instance of the simulator. Emscripten links every export that it is
+ * shown, which takes longer than most runs, so it is shown only the C++ names that are `imported`.
+ */
+function linkerFor(module, imported) {
+  const used = new Set(imported.map(({ name }) => name));
+  const names = WebAssembly.Module.exports(module)
+    .map(({ name }) => name)
+    .filter((name) => !name.startsWith("_Z") || used.has(name));
+  return (imports, done) => {
+    WebAssembly.instantiate(module, imports).then(({ exports }) =>
+      done({ exports: Object.fromEntries(names.map((name) => [name, exports[name]])) }, module),
+    );
+    return {};
+  };
+}
+
+function writeFiles({ FS }, files) {
+  for (const [path, content] of Object.entries(files)) {
+    FS.mkdirTree(path.slice(0, path.lastIndexOf("/")) || "/");
+    FS.writeFile(path, content);
+  }
+}
+
+async function start(linker, settings, print) {
   const simulator = await makeSimulator({
-    instantiateWasm: (imports, done) => {
-      WebAssembly.instantiate(module, imports).then((instance) => done(instance, module));
-      return {};
-    },
+    instantiateWasm: linker,
     preRun: [({ ENV }) => Object.assign(ENV, settings)],
     stdin: () => null,
     stdout: () => {},
@@ -42,10 +63,6 @@ async function start(module, files, settings, print) {
       return length;
     };
     stream.stream_ops = { ...stream.stream_ops, write };
-  }
-  for (const [path, content] of Object.entries(files)) {
-    simulator.FS.mkdirTree(path.slice(0, path.lastIndexOf("/")) || "/");
-    simulator.FS.writeFile(path, content);
   }
   return simulator;
 }
@@ -68,11 +85,12 @@ function printer() {
 }
 
 /** Gives the program's `status`, `output` and `journal`, and any `refusal` that ended it. */
-async function runOnce(module, job, settings) {
+async function runOnce(linker, job, settings) {
   const files = { ...job.sources, "/program.wasm": job.program, "/journal": "", "/judge.log": "" };
   const { print, pieces } = printer();
   const all = { SW_SIM_JOURNAL: "/journal", SW_SIM_TRAFFIC: "1", ...settings };
-  const simulator = await start(module, files, all, print);
+  const simulator = await start(linker, all, print);
+  writeFiles(simulator, files);
   simulator.FS.mkdir("/work");
   simulator.FS.chdir("/work");
   const result = { status: 0, refusal: null };
@@ -90,55 +108,61 @@ async function runOnce(module, job, settings) {
   };
 }
 
-/** A run with its report and its table of counts. A fresh instance makes them, as a run may trap. */
-async function runAndReport(module, job, settings) {
-  const { journal, ...run } = await runOnce(module, job, settings);
-  const members = { program: job.name, arguments: job.arguments, checks: true };
-  const files = {
-    ...job.sources,
-    "/journal": journal,
-    "/run.json": JSON.stringify({
-      ...members,
-      cut_short: Boolean(run.refusal),
-      exit_status: run.status,
-    }),
+/** Gives a function that calls an export. This instance runs no program, so no trap can spoil it. */
+async function startClerk(linker) {
+  let print;
+  const clerk = await start(linker, {}, (...written) => print(...written));
+  return (name, inputs, outputs) => {
+    const printed = printer();
+    print = printed.print;
+    writeFiles(clerk, inputs);
+    clerk[name]();
+    const texts = outputs.map((path) => clerk.FS.readFile(path, { encoding: "utf8" }));
+    for (const path of [...Object.keys(inputs), ...outputs]) clerk.FS.unlink(path);
+    return [...texts, printed.pieces()];
   };
-  const { print, pieces } = printer();
-  const ending = await start(module, files, {}, print);
-  ending._sw_sim_conclude();
-  const text = (path) => ending.FS.readFile(path, { encoding: "utf8" });
-  const result = {
-    ...run,
-    output: [...run.output, ...pieces()],
-    report: JSON.parse(text("/report.json")),
-    counts: text("/counts.html"),
-  };
-  const makeReplay = async (kernel) => {
-    const traced = { ...settings, SW_SIM_TRACE: scopeOf(kernel) };
-    const again =
-      traced.SW_SIM_TRACE === settings.SW_SIM_TRACE
-        ? { journal }
-        : await runOnce(module, job, traced);
-    ending.FS.writeFile("/journal", again.journal);
-    if (!run.refusal && RACE_OF_THREADS.test(new TextDecoder().decode(journal))) {
-      const reversed = await runOnce(module, job, { ...traced, SW_SIM_REVERSED: "1" });
-      ending.FS.writeFile("/reversed", reversed.journal);
-    }
-    ending._sw_sim_make_replay();
-    return text("/trace.html");
-  };
-  return { result, makeReplay };
 }
 
-async function simulate(module, job) {
-  const { result, makeReplay } = await runAndReport(module, job, { SW_SIM_TRACE: scopeOf() });
+/** A run with its report and its table of counts. */
+async function runAndReport(linker, clerk, job, settings) {
+  const { journal, ...run } = await runOnce(linker, job, settings);
+  const members = JSON.stringify({
+    program: job.name,
+    arguments: job.arguments,
+    checks: true,
+    cut_short: Boolean(run.refusal),
+    exit_status: run.status,
+  });
+  const [report, counts, messages] = clerk(
+    "_sw_sim_conclude",
+    { ...job.sources, "/journal": journal, "/run.json": members },
+    ["/report.json", "/counts.html"],
+  );
+  const output = [...run.output, ...messages];
+  const makeReplay = async (kernel) => {
+    const traced = { ...settings, SW_SIM_TRACE: scopeOf(kernel) };
+    const inputs = { ...job.sources, "/report.json": report, "/journal": journal };
+    if (traced.SW_SIM_TRACE !== settings.SW_SIM_TRACE)
+      inputs["/journal"] = (await runOnce(linker, job, traced)).journal;
+    if (!run.refusal && RACE_OF_THREADS.test(new TextDecoder().decode(journal))) {
+      const reversed = await runOnce(linker, job, { ...traced, SW_SIM_REVERSED: "1" });
+      inputs["/reversed"] = reversed.journal;
+    }
+    return clerk("_sw_sim_make_replay", inputs, ["/trace.html"])[0];
+  };
+  return { result: { ...run, output, report: JSON.parse(report), counts }, makeReplay };
+}
+
+async function simulate(linker, clerk, job) {
+  const settings = { SW_SIM_TRACE: scopeOf() };
+  const { result, makeReplay } = await runAndReport(linker, clerk, job, settings);
   const launched = result.report.launches.map((launch) => launch.kernel);
   const kernel = job.kernels?.find((name) => launched.includes(name));
   return { result, makeReplay: () => makeReplay(kernel === launched[0] ? "" : kernel) };
 }
 
 /** Only makes the runs. What passes is for lib/simulator/judge to say, here as in examples/run. */
-async function judge(module, job, onCase) {
+async function judge(linker, clerk, job, onCase) {
   const settings = {
     SW_SIM_JUDGE: job.judge,
     STRIDEWISE_JUDGE_LOG: "/judge.log",
@@ -146,7 +170,7 @@ async function judge(module, job, onCase) {
   };
   const trial = async (name, more) => {
     onCase(name);
-    const run = await runAndReport(module, job, { ...settings, ...more });
+    const run = await runAndReport(linker, clerk, job, { ...settings, ...more });
     const { output, refusal, report, log } = run.result;
     const printed = (wanted) =>
       output.flatMap(([stream, text]) => (stream === wanted ? text : [])).join("");
@@ -187,9 +211,8 @@ async function judge(module, job, onCase) {
       other_orders: others.map((each) => each.trial),
     })),
   };
-  const court = await start(module, { "/attempt.json": JSON.stringify(attempt) }, {}, () => {});
-  court._sw_sim_judge();
-  const { verdict, text } = JSON.parse(court.FS.readFile("/verdict.json", { encoding: "utf8" }));
+  const inputs = { "/attempt.json": JSON.stringify(attempt) };
+  const { verdict, text } = JSON.parse(clerk("_sw_sim_judge", inputs, ["/verdict.json"])[0]);
   const shown = Math.max(
     verdict.cases.findIndex((each) => !each.passed),
     0,
@@ -204,11 +227,16 @@ async function judge(module, job, onCase) {
 }
 
 /**
- * `job` has the `simulator`'s code, the `program`'s, its `sources`, `name` and `arguments`; and for
- * an exercise the paths of its `attempt` and `judge`. The replay can take longer than the run, so
- * it is made only if someone asks.
+ * Gives a function that carries out a job: the `program`'s code, its `sources`, `name` and
+ * `arguments`; and for an exercise the paths of its `attempt` and `judge`. The replay can take
+ * longer than the run, so it is made only if someone asks.
  */
-export async function carryOut(job, onCase = () => {}) {
-  const module = await WebAssembly.compile(job.simulator);
-  return job.judge ? judge(module, job, onCase) : simulate(module, job);
+export async function startSimulator(code) {
+  const module = await WebAssembly.compile(code);
+  const clerk = await startClerk(linkerFor(module, []));
+  return async (job, onCase) => {
+    const program = await WebAssembly.compile(job.program);
+    const linker = linkerFor(module, WebAssembly.Module.imports(program));
+    return job.judge ? judge(linker, clerk, job, onCase) : simulate(linker, clerk, job);
+  };
 }

@@ -2,6 +2,7 @@
 // prints their results. A job with `parts` is compiled first.
 // Usage: node run-in-node.js SCRIPT SIMULATOR.wasm [FOLDER OF THE COMPILER'S PARTS]
 const { readFileSync } = require("node:fs");
+const { gzipSync } = require("node:zlib");
 
 const [script, code, parts] = process.argv.slice(2);
 
@@ -21,13 +22,9 @@ function worker(path) {
 }
 
 async function main() {
-  const part = (name) => readFileSync(`${parts}/${name}`);
+  const part = (name) => new Blob([gzipSync(readFileSync(`${parts}/${name}`), { level: 0 })]);
   const compiler = parts && worker(`${parts}/compilerScript`);
-  const start = parts && {
-    code: part("code"),
-    data: new Uint8Array(part("data")).buffer,
-    headers: JSON.parse(part("headers")),
-  };
+  const start = parts && { code: part("code"), data: part("data"), headers: part("headers") };
   const [simulate, simulator] = [worker(script), readFileSync(code)];
   const results = [];
   for (const job of JSON.parse(readFileSync(0))) {
@@ -42,10 +39,10 @@ async function main() {
     const runs = [];
     for (const words of compiled.program ? job.runs : []) {
       const begun = performance.now();
+      await simulate({ simulator });
       const result = await simulate({
         ...job,
         arguments: words,
-        simulator,
         program: compiled.program,
         sources,
       });

@@ -15,7 +15,7 @@ _NEEDED = re.compile(
     r"/include/(c\+\+/|bits/|sys/|wasi/|emscripten/|compat/(?!.*(intrin|neon))|[^/]*$)"
     r"|/lib/clang/\d+/include/(cuda_wrappers/|__clang_cuda_builtin|(__)?(std|float|limits|inttypes|iso646|unwind))"
 )
-_PACKED_FILE = re.compile(r'filename:"([^"]*)",start:([\de]+),end:([\de]+)')
+_PACKED_FILE = re.compile(r'\{filename:"([^"]*)",start:([\de]+),end:([\de]+)\},?')
 
 
 def _members(project: str, folder: str) -> dict[str, bytes]:
@@ -35,7 +35,7 @@ def _members(project: str, folder: str) -> dict[str, bytes]:
 
 
 def compiler(licences: Path) -> tuple[str, bytes, bytes]:
-    """Its script, which defines `Module`; its code; and its files, with those not needed blank."""
+    """Its script, which defines `Module`; its code; and those of its files that are needed."""
     members = _members("llvm_explorer", "static/compiler")
     wheel = _members("llvm_explorer", ".dist-info/licenses")
     licences.mkdir(parents=True, exist_ok=True)
@@ -44,11 +44,16 @@ def compiler(licences: Path) -> tuple[str, bytes, bytes]:
         if name.startswith("licenses/"):
             (licences / PurePosixPath(name).name).write_bytes(text)
     script, packed = members["Compiler.js"].decode(), members["Compiler.data"]
-    data = bytearray(len(packed))
-    for name, *ends in _PACKED_FILE.findall(script):
-        part = slice(*(int(float(end)) for end in ends))
-        if _NEEDED.match(name):
-            data[part] = packed[part]
+    data = bytearray()
+
+    def repack(entry: re.Match[str]) -> str:
+        if not _NEEDED.match(entry[1]):
+            return ""
+        start = len(data)
+        data.extend(packed[int(float(entry[2])) : int(float(entry[3]))])
+        return f'{{filename:"{entry[1]}",start:{start},end:{len(data)}}},'
+
+    script = _PACKED_FILE.sub(repack, script)
     script = script.replace("import.meta.url", '"file:///"').replace("export default Module;", "")
     return script, members["Compiler.wasm"], bytes(data)
 

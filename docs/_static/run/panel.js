@@ -103,6 +103,15 @@ const Panel = (() => {
       this.timer = setTimeout(() => this.running.abort(new Error(message)), 1000 * seconds);
     }
 
+    async startSimulator(isEdited, signal) {
+      const { script, code } = await (isEdited
+        ? workers.wholeSimulator()
+        : workers.loadPackage("simulator"));
+      signal.throwIfAborted();
+      this.thread = new workers.Thread(script, { isTrusted: !isEdited });
+      await this.thread.ask({ simulator: code });
+    }
+
     async carryOut({ editors = {}, parts, onResult, ...job }, signal) {
       const texts = Object.fromEntries(
         Object.entries(editors).map(([path, { text }]) => [path, text]),
@@ -113,28 +122,21 @@ const Panel = (() => {
           if (editor.text === texts[path]) editor.mark(marksIn(path, ...found));
       };
       const withoutFolders = (text) => text.replace(/(^|from )\/(?:examples\/[^:\n]*\/)?/gm, "$1");
-      const compiled = parts
-        ? await workers.compile(sources, parts, { signal, say: this.say.bind(this) })
-        : job;
+      const watch = { signal, say: this.say.bind(this) };
+      if (parts) await workers.loadCompiler(watch);
+      const [compiled] = await Promise.all([
+        parts ? workers.compile(sources, parts, watch) : job,
+        this.startSimulator(Boolean(parts), signal),
+      ]);
       mark(compiled.errors);
       if (compiled.errors) {
         this.say("It does not compile.");
         return this.status.append(block(withoutFolders(compiled.errors)));
       }
-      const { script, code } = await (parts
-        ? workers.wholeSimulator()
-        : workers.loadPackage("simulator"));
       signal.throwIfAborted();
       this.say("Running…");
       if (parts) this.limit(SECONDS_FOR_A_RUN, "The program");
-      this.thread = new workers.Thread(script, { isTrusted: !parts });
-      const question = {
-        arguments: [],
-        ...job,
-        sources,
-        simulator: code,
-        program: compiled.program,
-      };
+      const question = { arguments: [], ...job, sources, program: compiled.program };
       const result = await this.thread.ask(question, (name) =>
         this.limit(SECONDS_FOR_A_CASE, `The case ${name}`),
       );

@@ -13,15 +13,9 @@ const workers = (() => {
       worker.onmessage = (event) => port.postMessage(event.data);
       worker.onerror = () => port.postMessage({ failure: "This browser could not run it." });
       port.onmessage = (event) =>
-        event.data === "stop" ? worker.terminate() : worker.postMessage(event.data, buffersOf(event.data));
+        event.data === "stop" ? worker.terminate() : worker.postMessage(event.data);
     };
-    const buffersOf = ${buffersOf};
     </script>`;
-
-  /** The compiler's files are moved, since they are large. */
-  function buffersOf(message) {
-    return message.start ? [message.start.code, message.start.data] : [];
-  }
 
   const unpacked = (blob) =>
     new Response(blob.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
@@ -84,7 +78,7 @@ const workers = (() => {
           else if (data.failure) reject(new Error(data.failure));
           else resolve(data.result);
         };
-        this.port.postMessage(message, buffersOf(message));
+        this.port.postMessage(message);
       });
     }
 
@@ -97,6 +91,8 @@ const workers = (() => {
   }
 
   let onProgress = () => {};
+  let compiler = null; // It stays, with its precompiled headers.
+  let isCompiling = false;
 
   /** The compiler's parts, still compressed. The browser keeps them for later visits. */
   const download = once(async () => {
@@ -134,29 +130,25 @@ const workers = (() => {
     return { script, code };
   });
 
-  let compiler = null; // It stays, with its precompiled headers.
-  let isCompiling = false;
-
-  async function startCompiler() {
-    const blobs = await download();
-    const names = ["compilerScript", "code", "data", "headers"];
-    const [script, code, data, headers] = await Promise.all(
-      names.map((name) => unpacked(blobs[name])),
-    );
-    return [
-      new Thread(script),
-      { code, data, headers: JSON.parse(new TextDecoder().decode(headers)) },
-    ];
-  }
-
-  /** Gives the `program` with its `ptx` and `warnings`, or the compiler's `errors`. */
-  async function compile(files, parts, { signal, say }) {
+  /** Waits for the download, and shows how far it is. */
+  function loadCompiler({ signal, say }) {
     if (location.protocol === "file:") {
       const folder = decodeURIComponent(new URL("../..", FOLDER).pathname).replaceAll("'", "'\\''");
       throw new Error(
         `A page on disk cannot load the compiler. Run this, and open http://localhost:8000: python3 -m http.server -b localhost -d '${folder}'`,
       );
     }
+    onProgress = (loaded, total) =>
+      signal.aborted || say("Loading the compiler, once…", loaded, total);
+    if (!compiler) onProgress(0, 1);
+    const stopped = new Promise((_, reject) =>
+      signal.addEventListener("abort", () => reject(signal.reason)),
+    );
+    return Promise.race([download(), stopped]);
+  }
+
+  /** Gives the `program` with its `ptx` and `warnings`, or the compiler's `errors`. */
+  async function compile(files, parts, { signal, say }) {
     if (isCompiling) throw new Error("The compiler is busy with another box on this page.");
     const drop = () => {
       compiler?.stop();
@@ -165,18 +157,9 @@ const workers = (() => {
     isCompiling = true;
     signal.addEventListener("abort", drop);
     try {
-      let start;
-      if (!compiler) {
-        onProgress = (loaded, total) =>
-          signal.aborted || say("Loading the compiler, once…", loaded, total);
-        onProgress(0, 1);
-        const stopped = new Promise((_, reject) =>
-          signal.addEventListener("abort", () => reject(signal.reason)),
-        );
-        await Promise.race([download(), stopped]);
-        say("Starting the compiler…");
-        [compiler, start] = await startCompiler();
-      }
+      const start = await download();
+      if (!compiler) say("Starting the compiler…");
+      compiler ??= new Thread(await unpacked(start.compilerScript));
       signal.throwIfAborted();
       await compiler.ask({ start, files, parts, onlyPrepare: true });
       say("Compiling…");
@@ -190,5 +173,5 @@ const workers = (() => {
     }
   }
 
-  return { FOLDER, loadPackage, Thread, compile, wholeSimulator };
+  return { FOLDER, loadPackage, Thread, loadCompiler, compile, wholeSimulator };
 })();

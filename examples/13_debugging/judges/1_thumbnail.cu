@@ -1,8 +1,6 @@
 // starter fails: wrong-result
 #include <judge.cuh>
 
-#include <algorithm>
-
 void try_image(int rows, int cols) {
   if (!judge::begin_case("%d x %d", rows, cols)) return;
   const int out_rows = (rows + 1) / 2;
@@ -12,7 +10,7 @@ void try_image(int rows, int cols) {
   for (int row = 0; row < 2 * out_rows; ++row) {
     for (int col = 0; col < 2 * out_cols; ++col) {
       expected[row / 2 * out_cols + col / 2] +=
-          image[std::min(row, rows - 1) * cols + std::min(col, cols - 1)];
+          image[min(row, rows - 1) * cols + min(col, cols - 1)];
     }
   }
 

@@ -3,9 +3,8 @@
 
 #include <cuda_runtime_api.h>
 
-#include <algorithm>
 #include <cstdint>
-#include <map>
+#include <vector>
 
 #include <stridewise/base/stream.hpp>
 #include <stridewise/buffers/buffer.hpp>
@@ -53,7 +52,9 @@ class mirror {
 
   T* lend(bool edits, cudaStream_t stream) {
     T* const data = on_device(edits, stream);
-    loans_[id_of(stream)] |= edits;
+    const unsigned long long id = id_of(stream);
+    std::erase(loans_, loan{id, edits});
+    loans_.push_back({id, edits});
     return data;
   }
 
@@ -64,13 +65,19 @@ class mirror {
 
   void end_loan(cudaStream_t stream) {
     record_work(stream);
-    loans_.erase(id_of(stream));
+    std::erase_if(loans_, [id = id_of(stream)](loan each) { return each.stream == id; });
   }
 
   [[nodiscard]] bool host_is_current() const { return host_is_current_; }
   [[nodiscard]] bool device_is_current() const { return device_is_current_; }
 
  private:
+  struct loan {
+    unsigned long long stream;
+    bool is_writable;
+    bool operator==(const loan&) const = default;
+  };
+
   // A new stream may get the handle of a destroyed one, but never its id.
   static unsigned long long id_of(cudaStream_t stream) {
     unsigned long long id = 0;
@@ -79,12 +86,13 @@ class mirror {
   }
   void join_chain(cudaStream_t stream, bool writes) {
     const unsigned long long own = id_of(stream);
-    const auto is_in_the_way = [&](const auto& loan) {
-      return loan.first != own && (writes || loan.second);
+    const auto is_in_the_way = [&](loan each) {
+      return each.stream != own && (writes || each.is_writable);
     };
+    bool must_wait = false;
+    for (const loan each : loans_) must_wait |= is_in_the_way(each);
     // A borrower's kernels are not in the chain, and its stream may be destroyed by now.
-    if (std::any_of(loans_.begin(), loans_.end(), is_in_the_way))
-      check(cudaDeviceSynchronize(), "buffered_matrix");
+    if (must_wait) check(cudaDeviceSynchronize(), "buffered_matrix");
     if (writes) std::erase_if(loans_, is_in_the_way);
     check(cudaStreamWaitEvent(stream, last_use_, 0), "buffered_matrix");
   }
@@ -96,7 +104,7 @@ class mirror {
     last_copy_.record(stream);
     end_loan(stream);
     // The writers have been waited for, and a copy ends their views.
-    std::erase_if(loans_, [](const auto& loan) { return loan.second; });
+    std::erase_if(loans_, [](loan each) { return each.is_writable; });
     host_is_current_ = device_is_current_ = true;
   }
 
@@ -106,7 +114,7 @@ class mirror {
   event last_copy_{cudaEventDisableTiming};
   bool host_is_current_ = true;  // A copy counts from the moment it is queued.
   bool device_is_current_ = true;
-  std::map<unsigned long long, bool> loans_;  // By the stream's id: whether its view is writable.
+  std::vector<loan> loans_;  // <map> and <algorithm> would slow every user's build.
 };
 
 }  // namespace stridewise::detail
