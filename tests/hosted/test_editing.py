@@ -38,6 +38,9 @@ def test_the_compiler_loads_at_the_first_check_and_is_under_35_mb(served, site):
     box = exercise(served.open(CHAPTER))
     assert [url for url in served.asked if "compiler" in url or "codemirror" in url] == []
     served.asked.clear()
+    type_into(box, (SOLUTION.parent.with_name("exercises") / SOLUTION.name).read_text() + "\n")
+    served.page.wait_for_timeout(1000)
+    assert [url for url in served.asked if "compiler" in url or "judges" in url] == []
     assert "Not yet" in press(box, "Check")
     fetched = [url.removeprefix(served.root) for url in served.asked if url.startswith("http")]
     assert 20e6 < sum((site / unquote(name)).stat().st_size for name in fetched) < 35e6
@@ -98,6 +101,20 @@ def test_work_of_version_1_opens(served):
     expect(box.get_by_role("textbox")).to_have_value("// mine")
     box.get_by_role("button", name="Undo reset").click()
     expect(box.get_by_role("textbox")).to_have_value("// older")
+
+
+def test_on_a_later_page_typing_starts_the_compiler_and_a_check_can_stop_it(served):
+    page = served.open(CHAPTER)
+    box, sandboxes = exercise(page), page.locator("iframe[hidden]")
+    expect(sandboxes).to_have_count(0)
+    type_into(box, SOLUTION.read_text())
+    expect(sandboxes).to_have_count(1)
+    expect(box.get_by_role("status")).to_be_empty()
+    box.get_by_role("button", name="Check").click()
+    box.get_by_role("button", name="Stop").click()
+    expect(box.get_by_role("status")).to_have_text("Stopped.")
+    expect(sandboxes).to_have_count(0)
+    assert "passes" in press(box, "Check")
 
 
 def test_the_playground_survives_a_programs_worst(served):

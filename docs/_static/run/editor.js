@@ -62,8 +62,8 @@ const Editor = (() => {
 
   return class {
     /** `id` is its place among the reader's work. `listing` is the starter in colour, if there is one. */
-    constructor({ id, name, starter, listing }) {
-      Object.assign(this, { id, name, starter, listing, marks: [] });
+    constructor({ id, name, starter, listing, onEdit }) {
+      Object.assign(this, { id, name, starter, listing, onEdit, marks: [] });
       this.label = `The code of ${name}`;
       this.area = element("textarea", {
         "aria-label": this.label,
@@ -121,6 +121,7 @@ const Editor = (() => {
       this.fit();
       this.marks = [];
       this.keep({ passed: false });
+      if (this.text !== this.starter) this.onEdit();
     }
 
     keep(members) {

@@ -50,7 +50,8 @@ document.addEventListener("DOMContentLoaded", () => {
         Object.keys(sources).find((each) => each.endsWith(`/${link?.textContent}`)) ?? path;
       for (const each of new Set([shown, ...Object.keys(sources)])) {
         const name = each.split("/").at(-1);
-        editors[each] = new Editor({ id: each.slice(1), name, starter: sources[each] });
+        const onEdit = () => panel.rehearse();
+        editors[each] = new Editor({ id: each.slice(1), name, starter: sources[each], onEdit });
         const tools = element("div.sw-run", {}, element("b", {}, name), editors[each].buttons);
         panel.node.before(element("div.sw-long", {}, tools, editors[each].node));
       }

@@ -22,6 +22,7 @@ document.addEventListener("DOMContentLoaded", () => {
       name: `${name}.cu`,
       starter: listing.textContent,
       listing,
+      onEdit: () => panel.rehearse(),
     });
     const [attempt, judge] = ["exercises", "judges"].map(
       (folder) => `/examples/${chapter}/${folder}/${name}.cu`,

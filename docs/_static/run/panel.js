@@ -59,12 +59,9 @@ const Panel = (() => {
   return class {
     /** `plan` gives a job. It has a `program`, or `editors` by their paths and the `parts` to compile. */
     constructor(verb, plan) {
+      this.plan = plan;
       this.button = element("button.sw-go", {}, verb);
-      this.form = element(
-        "form",
-        { onsubmit: (event) => this.toggle(event, verb, plan) },
-        this.button,
-      );
+      this.form = element("form", { onsubmit: (event) => this.toggle(event, verb) }, this.button);
       this.status = element("div", { role: "status" });
       this.progress = element("progress", { hidden: true, "aria-label": "Loading the compiler" });
       this.results = element("div");
@@ -76,7 +73,18 @@ const Panel = (() => {
       Object.assign(this.progress, { hidden: !total, max: total ?? 1, value: loaded ?? 0 });
     }
 
-    async toggle(event, verb, plan) {
+    /** With the starters, since what is half typed would not get far. */
+    rehearse() {
+      if (this.hasRehearsed) return;
+      this.hasRehearsed = true;
+      workers.rehearse(async () => {
+        const { editors, sources, parts } = await this.plan();
+        const starters = Object.entries(editors).map(([path, { starter }]) => [path, starter]);
+        return { files: { ...sources, ...Object.fromEntries(starters) }, parts };
+      });
+    }
+
+    async toggle(event, verb) {
       event.preventDefault();
       if (this.running) return this.running.abort(new Error("Stopped."));
       this.thread?.stop(); // It has outlived its run, to make the replay.
@@ -87,7 +95,7 @@ const Panel = (() => {
       this.results.replaceChildren();
       this.say("Running…");
       try {
-        await this.carryOut(await plan(), signal);
+        await this.carryOut(await this.plan(), signal);
       } catch (error) {
         this.say((signal.reason ?? error).message);
       }
@@ -124,6 +132,7 @@ const Panel = (() => {
       const withoutFolders = (text) => text.replace(/(^|from )\/(?:examples\/[^:\n]*\/)?/gm, "$1");
       const watch = { signal, say: this.say.bind(this) };
       if (parts) await workers.loadCompiler(watch);
+      this.hasRehearsed ||= Boolean(parts);
       const [compiled] = await Promise.all([
         parts ? workers.compile(sources, parts, watch) : job,
         this.startSimulator(Boolean(parts), signal),

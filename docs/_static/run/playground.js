@@ -44,7 +44,7 @@ document.addEventListener("DOMContentLoaded", async () => {
   const start = shared
     ? { id: `shared/${link.get("code").slice(-8).replace(/\W/g, "_")}.cu`, starter: shared }
     : { id: "playground.cu", starter: listing.textContent, listing };
-  const editor = new Editor({ name: "playground.cu", ...start });
+  const editor = new Editor({ name: "playground.cu", onEdit: () => panel.rehearse(), ...start });
   const words = element("input", {
     value: link.get("arguments") ?? "",
     spellcheck: "false",

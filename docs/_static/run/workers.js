@@ -20,6 +20,13 @@ const workers = (() => {
   const unpacked = (blob) =>
     new Response(blob.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 
+  const unlessStopped = (promise, signal) =>
+    new Promise((resolve, reject) => {
+      promise.then(resolve, reject);
+      signal.throwIfAborted();
+      signal.addEventListener("abort", () => reject(signal.reason));
+    });
+
   /** Remembers a promise until it fails. */
   function once(make) {
     const made = new Map();
@@ -93,15 +100,18 @@ const workers = (() => {
   let onProgress = () => {};
   let compiler = null; // It stays, with its precompiled headers.
   let isCompiling = false;
+  let rehearsal = Promise.resolve();
+
+  const addresses = () =>
+    Object.values(window.CATALOGUE.parts).map(([file]) => new URL(file, FOLDER).href);
 
   /** The compiler's parts, still compressed. The browser keeps them for later visits. */
   const download = once(async () => {
     const parts = Object.entries(window.CATALOGUE.parts);
-    const addresses = parts.map(([, [file]]) => new URL(file, FOLDER).href);
     const total = parts.reduce((sum, [, [, size]]) => sum + size, 0);
     const cache = await window.caches?.open(`stridewise ${FOLDER}`).catch(() => null);
     for (const old of (await cache?.keys()) ?? []) {
-      if (!addresses.includes(old.url)) cache.delete(old);
+      if (!addresses().includes(old.url)) cache.delete(old);
     }
     let loaded = 0;
     const count = (chunk, stream) => {
@@ -110,13 +120,14 @@ const workers = (() => {
       stream.enqueue(chunk);
     };
     const blobs = parts.map(async ([name, [, size]], at) => {
-      const kept = await cache?.match(addresses[at]);
-      const response = kept ?? (await fetch(addresses[at]));
+      const address = addresses()[at];
+      const kept = await cache?.match(address);
+      const response = kept ?? (await fetch(address));
       const blob = await new Response(
         response.body.pipeThrough(new TransformStream({ transform: count })),
       ).blob();
       if (blob.size !== size) throw new Error();
-      if (!kept) await cache?.put(addresses[at], new Response(blob)).catch(() => {});
+      if (!kept) await cache?.put(address, new Response(blob)).catch(() => {});
       return [name, blob];
     });
     return Promise.all(blobs).then(Object.fromEntries, () => Promise.reject(new Error(NO_NETWORK)));
@@ -141,37 +152,56 @@ const workers = (() => {
     onProgress = (loaded, total) =>
       signal.aborted || say("Loading the compiler, once…", loaded, total);
     if (!compiler) onProgress(0, 1);
-    const stopped = new Promise((_, reject) =>
-      signal.addEventListener("abort", () => reject(signal.reason)),
-    );
-    return Promise.race([download(), stopped]);
+    return unlessStopped(download(), signal);
+  }
+
+  const compilerParts = once(async () => {
+    const { compilerScript, code, data, headers } = await download();
+    return { script: await unpacked(compilerScript), start: { code, data, headers } };
+  });
+
+  /** Starts the compiler if need be. It waits for nothing, so that a Stop finds what it began. */
+  function askCompiler({ script, start }, question) {
+    compiler ??= new Thread(script);
+    return compiler.ask({ start, ...question });
+  }
+
+  function dropCompiler() {
+    compiler?.stop();
+    compiler = null;
+  }
+
+  /**
+   * A page's first compilation takes many times as long as the next. So while the reader types, the
+   * `files` and `parts` that `plan` gives are compiled for nothing, if that downloads no compiler.
+   */
+  function rehearse(plan) {
+    if (isCompiling) return;
+    const attempt = async () => {
+      const kept = await Promise.all(addresses().map((each) => window.caches?.match(each)));
+      if (compiler || kept.every(Boolean)) await askCompiler(await compilerParts(), await plan());
+    };
+    rehearsal = rehearsal.then(attempt).catch(dropCompiler);
   }
 
   /** Gives the `program` with its `ptx` and `warnings`, or the compiler's `errors`. */
   async function compile(files, parts, { signal, say }) {
     if (isCompiling) throw new Error("The compiler is busy with another box on this page.");
-    const drop = () => {
-      compiler?.stop();
-      compiler = null;
-    };
     isCompiling = true;
-    signal.addEventListener("abort", drop);
     try {
-      const start = await download();
-      if (!compiler) say("Starting the compiler…");
-      compiler ??= new Thread(await unpacked(start.compilerScript));
-      signal.throwIfAborted();
-      await compiler.ask({ start, files, parts, onlyPrepare: true });
+      say("Starting the compiler…");
+      await unlessStopped(rehearsal, signal);
+      const loaded = await unlessStopped(compilerParts(), signal);
+      await unlessStopped(askCompiler(loaded, { files, parts, onlyPrepare: true }), signal);
       say("Compiling…");
-      return await compiler.ask({ files, parts });
+      return await unlessStopped(askCompiler(loaded, { files, parts }), signal);
     } catch (error) {
-      drop();
+      dropCompiler();
       throw error;
     } finally {
       isCompiling = false;
-      signal.removeEventListener("abort", drop);
     }
   }
 
-  return { FOLDER, loadPackage, Thread, loadCompiler, compile, wholeSimulator };
+  return { FOLDER, loadPackage, Thread, loadCompiler, rehearse, compile, wholeSimulator };
 })();
