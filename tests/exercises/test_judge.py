@@ -147,6 +147,16 @@ def test_a_replay_never_overwrites_the_attempt(course):
     assert attempt.read_text() == course.solution.read_text()
 
 
+def test_a_replay_shows_the_input_but_not_the_judges_filler(course):
+    course.run(course.starter, "--attempt", course.solution, "--trace", "replay.html", status=0)
+    page = (course.folder / "replay.html").read_text()
+    trace = json.loads(page.partition('id="trace">')[2].partition("</script>")[0])
+    copies = [e for e in trace["runs"][0]["events"] if isinstance(e, dict) and e["kind"] == "copy"]
+    uploads = [each["rows"][0][3] for each in copies if each["to"] is not None]
+    assert uploads
+    assert not any("a5a5a5a5" in values for values in uploads)
+
+
 def test_a_handed_in_file_is_contained(course):
     secret, planted = course.folder / "secret.h", course.folder / "planted"
     secret.write_text("// The marks.\n")

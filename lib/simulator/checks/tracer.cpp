@@ -4,8 +4,10 @@
 // narrowed to one block of a huge array stays small. What is left out becomes a *gap*, which names
 // the arrays that it wrote, so that the player never credits a cell to the wrong writer.
 #include <algorithm>
+#include <cstdlib>
 #include <utility>
 
+#include "base/protocol.hpp"
 #include "base/wording.hpp"
 #include "checks/check.hpp"
 #include "device/block.hpp"
@@ -41,6 +43,14 @@ std::string_view likely_type(ptx::Type type) {
   }
 }
 
+/// Whether this is `judge::untouched` going into an output, whose cells should look unwritten.
+bool is_judges_filler(const Transfer& row) {
+  static const bool is_judged = std::getenv(protocol::judge_variable) != nullptr;
+  if (!is_judged || row.is_fill || row.from != nullptr || row.bytes != row.to->size) return false;
+  return std::ranges::all_of(report::Bytes{row.to->data, row.bytes},
+                             [](std::byte byte) { return byte == std::byte{0xA5}; });
+}
+
 class Tracer : public Observer {
  public:
   Tracer(report::Journal& journal, report::TraceScope scope)
@@ -49,7 +59,7 @@ class Tracer : public Observer {
   void on_job_begin(const Job& /*job*/) override { copy_ = {}; }
 
   void on_transfer(const Transfer& row) override {
-    if (row.to == nullptr && row.from == nullptr) return;
+    if ((row.to == nullptr && row.from == nullptr) || is_judges_filler(row)) return;
     if (is_full() || ++copied_rows_ > scope_.limit / accesses_for_a_row) {
       is_copy_cut_ = true;
       if (row.to != nullptr) gap_.written.insert(number_of(*row.to));
