@@ -70,7 +70,18 @@ REFUSED = {
     "bad_cast": (kernel("reinterpret_cast<float4>(*p);"), "| reinterpret_cast<float4>(*p);"),
     "wide": (kernel("*p = (__int128(i) << 100) / (long long)(p[1] + 3);"), "cannot translate"),
 }
-PROGRAMS = {"maths": MATHS, "numbers": numbers_program()}
+LEFT_OUT = """#include <stridewise/stridewise.cuh>
+#include <format>
+#include <iterator>
+#include <memory>
+#include <vector>
+int main() {
+  std::vector<char> text;
+  std::format_to(std::back_inserter(text), "{} {}", *std::make_shared<bool>(true), 3);
+  std::fwrite(text.data(), 1, text.size(), stdout);
+}
+"""
+PROGRAMS = {"maths": MATHS, "numbers": numbers_program(), "left_out": LEFT_OUT}
 PROGRAMS |= {name: kernel(body) for name, body in MISALIGNED.items()}
 PROGRAMS |= {name: text for name, (text, _) in REFUSED.items()}
 
@@ -105,6 +116,10 @@ def test_the_maths_functions_are_as_accurate_as_cuda_documents(results):
         function = getattr(np, name, None) or getattr(scipy.special, name)
         exact = np.float32(function(np.float64(INPUTS)))
         assert (np.abs(ours - exact) <= ulps * np.spacing(np.abs(exact))).all(), name
+
+
+def test_what_the_precompiled_library_leaves_out_can_still_be_included(results):
+    assert printed(results["left_out"]) == "true 3"
 
 
 def test_constants_and_layouts_are_nvidias(results, tmp_path):
