@@ -9,8 +9,9 @@ void try_image(int rows, int cols) {
   std::vector<int> expected(out_rows * out_cols);
   for (int row = 0; row < 2 * out_rows; ++row) {
     for (int col = 0; col < 2 * out_cols; ++col) {
-      expected[row / 2 * out_cols + col / 2] +=
-          image[min(row, rows - 1) * cols + min(col, cols - 1)];
+      const int from_row = row < rows ? row : rows - 1;
+      const int from_col = col < cols ? col : cols - 1;
+      expected[row / 2 * out_cols + col / 2] += image[from_row * cols + from_col];
     }
   }
 
