@@ -1,6 +1,7 @@
 // From CUDA source to a module that the simulator loads, with clang in WebAssembly. This is the
 // only file that knows which compiler that is: a build of LLVM with NVPTX would replace `devicePtx`.
 import { withOpaqueCasts } from "./casts.js";
+import { writeFiles } from "./files.js";
 import { narrowMemory } from "./narrow_memory.js";
 import { Refusal } from "./translator/tokens.js";
 import { translate } from "./translator/translate.js";
@@ -106,12 +107,7 @@ export async function startCompiler({ makeModule, code, data, headers }) {
     },
   });
   const { FS } = tools;
-  const write = (files) => {
-    for (const [path, content] of Object.entries(files)) {
-      FS.mkdirTree(path.slice(0, path.lastIndexOf("/")) || "/");
-      FS.writeFile(path, content);
-    }
-  };
+  const write = (files) => writeFiles(tools, files);
   const run = (command) => {
     said = [];
     const status = tools.ccall("run_command", "number", ["string"], [command]);

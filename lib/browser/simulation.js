@@ -1,5 +1,6 @@
 // Runs a program on the simulator, or judges it. This follows emscripten's script, in a Worker or
 // under Node.
+import { writeFiles } from "./files.js";
 
 const MOST_OUTPUT = 1_000_000;
 const RACE_OF_THREADS = /^fault .*"kind":"race".*"thread":/m;
@@ -37,13 +38,6 @@ function linkerFor(module, imported) {
     );
     return {};
   };
-}
-
-function writeFiles({ FS }, files) {
-  for (const [path, content] of Object.entries(files)) {
-    FS.mkdirTree(path.slice(0, path.lastIndexOf("/")) || "/");
-    FS.writeFile(path, content);
-  }
 }
 
 async function start(linker, settings, print) {
