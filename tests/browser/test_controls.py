@@ -91,6 +91,12 @@ def test_pointing_at_a_cell_lights_it_in_the_table_and_in_memory(tab):
     expect(page.locator(".sw-lit")).to_have_count(0)
 
 
+def test_a_link_to_a_section_arrives_at_once(tab):
+    follow = "link => { link.click(); return scrollY; }"
+    page = tab.open("chapters/01_first_kernel.html")
+    assert page.locator(".toc-tree a").last.evaluate(follow) > 1000
+
+
 def test_the_first_screen_holds_the_figure_and_every_route(tab):
     page = tab.open("index.html")
     parts = page.locator(".sw-hero, .sw-hero figure, .sd-card").all()

@@ -11,6 +11,12 @@ from stridewise.places import EXAMPLES
 CHAPTER = "chapters/01_first_kernel.html"
 SOLUTION = sorted(EXAMPLES.glob("01_first_kernel/solutions/*.cu"))[0]
 KEY = f"stridewise/work/exercises/{SOLUTION.name}"
+# The page itself presses Stop, since a stage may be over before a click from outside arrives.
+STOP_AT = """(box, words) => new MutationObserver((_, observer) => {
+  if (!box.querySelector("[role=status]").textContent.startsWith(words)) return;
+  observer.disconnect();
+  setTimeout(() => box.querySelector(".sw-go").click()); // Not within the form's own event.
+}).observe(box, {childList: true, subtree: true})"""
 
 
 def exercise(page):
@@ -110,8 +116,8 @@ def test_on_a_later_page_typing_starts_the_compiler_and_a_check_can_stop_it(serv
     type_into(box, SOLUTION.read_text())
     expect(sandboxes).to_have_count(1)
     expect(box.get_by_role("status")).to_be_empty()
+    box.evaluate(STOP_AT, "Starting the compiler")
     box.get_by_role("button", name="Check").click()
-    box.get_by_role("button", name="Stop").click()
     expect(box.get_by_role("status")).to_have_text("Stopped.")
     expect(sandboxes).to_have_count(0)
     assert "passes" in press(box, "Check")
